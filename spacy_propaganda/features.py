@@ -91,7 +91,7 @@ def _occurrences(
     """
     indices = np.flatnonzero(counted)
     codes: dict[str, int] = {}
-    sequence = [codes.setdefault(forms[index], len(codes)) for index in indices]
+    sequence = [codes.setdefault(forms[index], len(codes)) for index in indices.tolist()]
     values = np.random.default_rng(0).integers(2**64, size=len(codes), dtype=np.uint64)[sequence]
     base = 0x9E3779B97F4A7C15
     powers, inverses = (

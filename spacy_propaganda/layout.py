@@ -18,7 +18,8 @@ _INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _GAP = re.compile(f"[\\s\x00-\x1f\x7f-\x9f{_INVISIBLE}]+")
 _SPACING = re.compile(f"[^{_INVISIBLE}]")
 _LINE_BREAK = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_AFTER_HYPHEN = re.compile(r"(?<=\w-)|(?<=\w--)")
+# Hard wrapping also breaks lines where there was no space: beside a hyphen or a dash.
+_AT_HYPHEN = re.compile(r"(?<=\w-)|(?<=\w--)|\s+--\w")
 _SENTENCE_END = re.compile(r"""[.!?…]["')\]]{0,3} (?=["'(\[]{0,3}([^ ]))""")
 
 
@@ -40,7 +41,7 @@ def normalise(text: str) -> tuple[str, NDArray[np.intp], list[int]]:
         breaks = len(_LINE_BREAK.findall(gap))
         if breaks > 1 or "\u2029" in gap:
             paragraphs.append(end)
-        wrapped_word = breaks == 1 and _AFTER_HYPHEN.match(text, start)
+        wrapped_word = breaks == 1 and _AT_HYPHEN.match(text, start)
         if inner and not wrapped_word and _SPACING.search(gap):
             keep[start], characters[start] = True, ord(" ")
     return characters[keep].tobytes().decode("utf-32-le"), np.flatnonzero(keep), paragraphs
@@ -98,6 +99,10 @@ class Words:
     @cached_property
     def opens_sentence(self) -> NDArray[np.bool_]:
         return self.follows_stop | self.opens_paragraph
+
+    def extent(self, first: int, last: int) -> tuple[int, int]:
+        """Return the Doc offsets of the words from `first` up to `last`."""
+        return int(self.offsets[first, 0]), int(self.offsets[last - 1, 1])
 
     def locate(self, offsets: Iterable[tuple[int, int]]) -> NDArray[np.intp]:
         """Return the (first, past last) words that each pair of Doc offsets touches."""

@@ -8,17 +8,17 @@ from .layout import Words, is_word
 from .quotes import MARKS, pair_marks
 
 _WHOLE_WORD = re.compile(r"[#$]?\w+(?:(?:-|'(?![sS]\b))\w+)*")
-_CONJUNCTIONS = frozenset("and or nor of than".split())
+_CONJUNCTIONS = frozenset(["and", "or", "nor", "of", "than"])
 # These never end a phrase.
 _LEADING = _CONJUNCTIONS - {"of"} | frozenset(
-    "a an the but my your our their its whose if because whether 's".split()
+    """a an the but my your our their its whose if because whether 's""".split()
 )
-# These end one only where the clause ends too, as in "bring it on!".
+# These end one only where the sentence ends too, as in "bring it on!".
 _LINKING = frozenset(
-    """of on in at to for with by from into onto upon about against as between among toward towards
-    during within without under via that which who whom when where while his this these those
-    is are was were be been being am has have had will would can could shall should may might must
-    so very such 're 'm 've 'd 'll""".split()
+    """of on in at to for with by from into onto upon about against as between among toward
+    towards during within without under via that which who whom when where while his
+    this these those is are was were be been being am has have had will would can could
+    shall should may might must so very such 're 'm 've 'd 'll""".split()
 )
 # A span takes in the other half of a pair of marks when it is at most this many words away.
 _REACH = 3
@@ -47,8 +47,8 @@ class Phrases:
             partner = self.partners.get(index, index)
             if first - _REACH <= partner < last + _REACH and self._same_paragraph(index, partner):
                 first, last = min(first, partner), max(last, partner + 1)
-        while (index := self._lone_mark(first, last)) is not None:
-            sides = (first, index), (index + 1, last)
+        while (mark := self._lone_mark(first, last)) is not None:
+            sides = (first, mark), (mark + 1, last)
             first, last = self._trim(*max(sides, key=lambda s: s[1] - s[0]), keep_pairs=True)
         has_content = any(
             form not in _LEADING and form not in _LINKING and is_word(form)
@@ -68,7 +68,7 @@ class Phrases:
             first += 1
         while first < last and not self.joined[last - 1]:
             form = self.lower[last - 1]
-            goes_on = last < len(self.lower) and self.lower[last][0] not in ".!?"
+            goes_on = last == len(self.lower) or self.lower[last][0] not in ".!?"
             if not (is_loose(last - 1) or form in _LEADING or (form in _LINKING and goes_on)):
                 break
             last -= 1
@@ -83,5 +83,3 @@ class Phrases:
             if is_mark and not first <= self.partners.get(index, -1) < last:
                 return index
         return None
-
-

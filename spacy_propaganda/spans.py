@@ -4,25 +4,19 @@ spaCy keys a `Span._` value by offsets alone, so two labels on the same words sh
 are therefore stored as a dict by label, which also survives `Doc.from_docs` and `to_json`.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, SpanGroup
 
+from .decoding import Candidate
 from .layout import Words
 from .scoring import Fragment
 
 SPANS_KEY = "propaganda"
 _STORED = ("propaganda_scores", "propaganda_features", "propaganda_logits", "propaganda_quoted")
-
-
-class Finding(NamedTuple):
-    start: int  # in tokens
-    end: int
-    label: str
-    score: float
 
 
 def _get_score(span: Span) -> float | None:
@@ -34,19 +28,42 @@ for _name in _STORED:
 Span.set_extension("propaganda_score", getter=_get_score, force=True)
 
 
-def set_findings(doc: Doc, key: str, findings: Iterable[Finding]) -> None:
-    """Make `findings` the group, sorted by position, and forget the spans that they replace."""
-    ordered = sorted(findings)
-    kept = {finding[:2] for finding in ordered}
+def set_spans(
+    doc: Doc, key: str, words: Words, candidates: Iterable[Candidate], labels: Sequence[str]
+) -> None:
+    """Make `candidates` the group, sorted by position, and forget the spans that they replace."""
+    ordered = sorted(candidates)
+    spans = [
+        Span(doc, words.tokens[first], words.tokens[last - 1] + 1, labels[label])
+        for first, last, label, _ in ordered
+    ]
+    kept = {(span.start, span.end) for span in spans}
     for old in doc.spans.get(key, []):
         for name in ("propaganda_scores",) if (old.start, old.end) in kept else _STORED:
-            doc.user_data.pop(("._.", name, old.start_char, old.end_char), None)
-    spans = [Span(doc, *finding[:3]) for finding in ordered]
+            forget(doc, name, old.start_char, old.end_char)
+    set_group(doc, key, spans, [candidate.score for candidate in ordered])
+
+
+def set_group(doc: Doc, key: str, spans: list[Span], scores: Iterable[float]) -> None:
     # Rounding hides the last digits, which vary with the number of threads.
-    scores = [round(float(finding.score), 4) for finding in ordered]
+    scores = [round(float(score), 4) for score in scores]
     for span, score in zip(spans, scores, strict=True):
         span._.propaganda_scores = {**(span._.propaganda_scores or {}), span.label_: score}
     doc.spans[key] = SpanGroup(doc, name=key, attrs={"scores": scores}, spans=spans)
+
+
+def forget(doc: Doc, attribute: str, start: int | None = None, end: int | None = None) -> None:
+    """Remove the value of an extension attribute of the Doc, or of its span at these offsets."""
+    stored: dict[Any, Any] = doc.user_data
+    stored.pop(("._.", attribute, start, end), None)
+
+
+def read_table(spans: Iterable[Span], attribute: str, columns: Sequence[str]) -> NDArray:
+    """Gather a `Span._` attribute that holds a dict into a (spans, columns) array."""
+    rows = [span._.get(attribute) for span in spans]
+    if None in rows:
+        raise ValueError(f"span._.{attribute} is not set: its component is missing or disabled.")
+    return np.array([[row[name] for name in columns] for row in rows]).reshape(-1, len(columns))
 
 
 def word_ranges(words: Words, spans: Iterable[Span]) -> NDArray[np.intp]:

@@ -1,0 +1,1 @@
+"""The shared encoder: a pinned base model, low-rank adapters and windows."""

@@ -1,0 +1,1 @@
+"""Articles in, results out."""
