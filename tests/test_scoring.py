@@ -49,6 +49,15 @@ def test_a_worked_example(score):
     assert score("flc", "")["f1"] == 0
 
 
+def test_predictions_for_an_article_without_gold_are_false_alarms_and_named(tmp_path, capsys):
+    (tmp_path / "gold").write_text(GOLD)
+    (tmp_path / "pred").write_text("8\t5\t15\n9\t0\t5\n")
+    main(["score", "--task", "si", "--json", f"--gold={tmp_path}/gold", f"--pred={tmp_path}/pred"])
+    out, err = capsys.readouterr()
+    assert json.loads(out)["precision"] == 0.5
+    assert "such as '9'" in err
+
+
 def by_characters(gold, predicted):
     def merged(fragments):
         groups = []
@@ -104,6 +113,7 @@ def test_slc_counts_each_sentence_that_a_span_touches():
         PREDICTED.replace("\t", ";"),
         PREDICTED.replace("\t", ","),
         PREDICTED.upper(),
+        "Run 3\n\n" + PREDICTED.replace("7\t", "7.0\t"),
         "Run 3\n\nid\ttechnique\tstart\tend\n" + PREDICTED.replace("\n", "\n\t\t\t\n"),
         '"7","Name_Calling,Labeling","5","10"\n"7","Slogans","20","40"',
         json.dumps(
@@ -129,6 +139,7 @@ def test_a_file_as_people_save_it_scores_as_the_clean_one(score, saved):
         ("si", "7\t0\t5\n7\t-1\t5\n", "line 2: expected"),
         ("si", "7\tfive\n7\t0\t5\n", "line 1: expected"),
         ("flc", "7\tDuobt\t0\t10\n", "'Duobt' is not a technique"),
+        ("si", "Some prose.\n", "line 1: expected"),
         ("si", "x7\t0\t10\n", "No article id is in both"),
         ("tc", PREDICTED, "one prediction for each gold row"),
         ("si", '{"id": 7}', "line 1: not a result"),

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from ..formats.labels import parse_labels
@@ -37,5 +38,12 @@ def run(args: argparse.Namespace) -> int:
     )
     check_comparable(gold, predicted)
     scores = TASKS[args.task](gold, predicted)
+    # A label file cannot tell an article with no spans from one that does not belong.
+    if extra := {f.article for f in predicted} - {f.article for f in gold}:
+        print(
+            f"propaganda: {len(extra)} article(s), such as {min(extra)!r}, are not in the gold "
+            "file. Their spans count as false alarms.",
+            file=sys.stderr,
+        )
     print(json.dumps(scores) if args.json else format_scores(args.task.upper(), scores))
     return 0

@@ -1,6 +1,7 @@
 """Mark propaganda techniques in articles."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -47,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
     if args.output and sys.stderr.isatty():
         records = track(records, "Tagging", len(sources), console=Console(stderr=True))
     console = Console(highlight=False) if sys.stdout.isatty() and not args.output else None
+    if console and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     failures = 0
     with open_output(args.output) if args.output else nullcontext(sys.stdout) as file:
         for record in records:

@@ -11,8 +11,10 @@ from ..techniques import TECHNIQUES
 _ROW = re.compile(
     r"([^\s,;|]+)[\s,;|]+(?:(.*[^\s,;|])[\s,;|]+)??(\d+)(?:\.0+)?[\s,;|]+(\d+)(?:\.0+)?"
 )
+_TITLE = re.compile(r"\D[^\t;,]*(?:[\t;,][^\t;,]*)?")
 _HEADER = re.compile(r"(start|begin).*end", re.IGNORECASE)
-_ARTICLE_FILE = re.compile(r"(?:.*[/\\])?article(\d+)(?:\.txt)?", re.IGNORECASE)
+# Article 7 may be written as a file name, or as a spreadsheet's number.
+_ARTICLE_NUMBER = re.compile(r"(?:(?:.*[/\\])?article)?(\d+)(?:\.txt|\.0)?", re.IGNORECASE)
 _SPELLINGS = {label.lower(): label for label in TECHNIQUES}
 _MAX_ROW = 1000
 
@@ -26,7 +28,7 @@ def parse_labels(text: str, name: str, *, labelled: bool) -> list[Fragment]:
             raise ValueError(f"{name}, line {number}: {start}-{end} is not a span.")
         if labelled and not label:
             raise ValueError(f"{name}, line {number}: this task needs a technique in column 2.")
-        article = match[1] if (match := _ARTICLE_FILE.fullmatch(article)) else article
+        article = match[1] if (match := _ARTICLE_NUMBER.fullmatch(article)) else article
         fragments.append(Fragment(article, start, end, _SPELLINGS.get(label.lower(), label)))
     return fragments
 
@@ -34,13 +36,15 @@ def parse_labels(text: str, name: str, *, labelled: bool) -> list[Fragment]:
 def _parse_rows(text: str, name: str) -> Iterator[tuple[int, Fragment]]:
     lines = [line.replace('"', "").strip().strip(",;|\t ") for line in text.splitlines()]
     rows = [_ROW.fullmatch(line) if len(line) < _MAX_ROW else None for line in lines]
-    # A header, and a title above it, may come before the first row.
+    # A title and a header may come before the first row.
     first_row = next((index for index, row in enumerate(rows) if row), len(rows))
     headers = [index for index in range(first_row) if _HEADER.search(lines[index][:_MAX_ROW])]
     for index in range(headers[-1] + 1 if headers else 0, len(lines)):
         if row := rows[index]:
             yield index + 1, Fragment(row[1], int(row[3]), int(row[4]), row[2] or "")
-        elif lines[index]:
+        elif lines[index] and not (
+            index < first_row < len(rows) and _TITLE.fullmatch(lines[index])
+        ):
             raise ValueError(
                 f"{name}, line {index + 1}: expected article id, technique (not for SI), "
                 f"start and end, but found {lines[index][:80]!r}."
