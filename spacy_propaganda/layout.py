@@ -17,9 +17,9 @@ _QUOTES = str.maketrans("‘’‚‛ʼ“”„‟«»", "'''''" + '""""""')
 _INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _GAP = re.compile(f"[\\s\x00-\x1f\x7f-\x9f{_INVISIBLE}]+")
 _SPACING = re.compile(f"[^{_INVISIBLE}]")
-_LINE_BREAK = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("(?<!\r)\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Hard wrapping also breaks lines where there was no space: beside a hyphen or a dash.
-_AT_HYPHEN = re.compile(r"(?<=\w-)|(?<=\w--)|\s+--\w")
+_AT_HYPHEN = re.compile(r"(?<=\w-)|(?<=\w--)|\s+--\w|\xad")
 _SENTENCE_END = re.compile(r"""[.!?…]["')\]]{0,3} (?=["'(\[]{0,3}([^ ]))""")
 
 

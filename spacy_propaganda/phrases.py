@@ -7,21 +7,23 @@ import numpy as np
 from .layout import Words, is_word
 from .quotes import MARKS, pair_marks
 
-_WHOLE_WORD = re.compile(r"[#$]?\w+(?:(?:-|'(?![sS]\b))\w+)*")
+# A longer chain of hyphens is no word, and spans may end inside it.
+_WHOLE_WORD = re.compile(r"[#$]?\w+(?:(?:-|'(?![sS]\b))\w+){0,6}(?:(?<=\d)%)?")
 _CONJUNCTIONS = frozenset(["and", "or", "nor", "of", "than"])
 # These never end a phrase.
 _LEADING = _CONJUNCTIONS - {"of"} | frozenset(
     """a an the but my your our their its whose if because whether 's""".split()
 )
-# These end one only where the sentence ends too, as in "bring it on!".
+# These end one only where the clause ends too, as in "bring it on!".
 _LINKING = frozenset(
     """of on in at to for with by from into onto upon about against as between among toward
     towards during within without under via that which who whom when where while his
-    this these those is are was were be been being am has have had will would can could
-    shall should may might must so very such 're 'm 've 'd 'll""".split()
+    this these those is are was were be been am has have had will would can could
+    shall should may must so very such 're 'm 've 'd 'll""".split()
 )
 # A span takes in the other half of a pair of marks when it is at most this many words away.
 _REACH = 3
+_SURE_MARKS = MARKS - {"'"}
 
 
 class Phrases:
@@ -67,19 +69,28 @@ class Phrases:
                 break
             first += 1
         while first < last and not self.joined[last - 1]:
-            form = self.lower[last - 1]
-            goes_on = last == len(self.lower) or self.lower[last][0] not in ".!?"
-            if not (is_loose(last - 1) or form in _LEADING or (form in _LINKING and goes_on)):
+            if not (is_loose(last - 1) or self._dangles(last - 1)):
                 break
             last -= 1
         return first, last
+
+    def _dangles(self, index: int) -> bool:
+        """Whether a span that ended in this word would break off."""
+        words, form, after = self.words, self.words.forms[index], index + 1
+        # "WHO" and "IS" are names, unless the text is shouted.
+        if form == "May" or (
+            form.isupper() and form != "'S" and not words.forms[index - 1].isupper()
+        ):
+            return False
+        goes_on = after < len(words) and words.spaced[after] and not words.opens_paragraph[after]
+        return self.lower[index] in _LEADING or (self.lower[index] in _LINKING and bool(goes_on))
 
     def _same_paragraph(self, one: int, other: int) -> bool:
         return not self.words.opens_paragraph[min(one, other) + 1 : max(one, other) + 1].any()
 
     def _lone_mark(self, first: int, last: int) -> int | None:
         for index in range(first, last):
-            is_mark = index in self.partners or self.lower[index] in MARKS - {"'"}
+            is_mark = index in self.partners or self.lower[index] in _SURE_MARKS
             if is_mark and not first <= self.partners.get(index, -1) < last:
                 return index
         return None

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, SpanGroup
 
 from .decoding import Candidate
-from .layout import Words
+from .layout import Words, normalise
 from .scoring import Fragment
 
 SPANS_KEY = "propaganda"
@@ -69,6 +69,11 @@ def read_table(spans: Iterable[Span], attribute: str, columns: Sequence[str]) ->
 def word_ranges(words: Words, spans: Iterable[Span]) -> NDArray[np.intp]:
     """Return each span's first word and the one past its last."""
     return words.locate((span.start_char, span.end_char) for span in spans)
+
+
+def gold_spans(reference: Doc, key: str) -> list[Span]:
+    """Return the spans that can be classified: one of nothing but space cannot."""
+    return [span for span in reference.spans.get(key, []) if normalise(span.text)[0]]
 
 
 def to_fragments(article: str, spans: Iterable[Span]) -> list[Fragment]:

@@ -50,6 +50,11 @@ def test_an_encoding_changes_no_result(tag, encoding):
     assert tag(stdin=text.encode(encoding)) == tag(stdin=text.encode())
 
 
+@pytest.mark.parametrize("text", ["£5", "These vile\u200b traitors lie.", "<meta charset=koi8-r>é"])
+def test_utf8_is_never_taken_for_another_encoding(tag, text):
+    assert json.loads(tag(stdin=text.encode())[1])["text"] == text
+
+
 def test_a_bad_article_gets_a_reason_and_the_run_goes_on(tag, tmp_path):
     (tmp_path / "long.txt").write_text("a " * 500_001)
     (tmp_path / "binary.txt").write_bytes(b"\x81\x8d\xff" * 9)

@@ -28,6 +28,16 @@ def fit(marked):
         ("the <so-called “witch> hunt” again", "so-called “witch hunt”"),
         ("<vile lies about “the> men who came to us by night”", "vile lies"),
         ("liars<, and cheats,> too", "cheats"),
+        ("a <vile human being> spoke", "vile human being"),
+        ("the <corrupt WHO> spoke", "corrupt WHO"),
+        ("A <VICIOUS ATTACK ON> US", "VICIOUS ATTACK"),
+        ("“<It is what it is,”> he said", "It is what it is"),
+        ("<Bring it on>\n\nThe mayor spoke.", "Bring it on"),
+        ("it is <wrong 100>% of the time", "wrong 100%"),
+        ("the “<spineless cowards”—and> they", "spineless cowards"),
+        ("the <vile regime’s>—and ours", "vile regime"),
+        ("the <vile traitors.[>2] said", "vile traitors"),
+        ("<vile>" + "-lie" * 100, "vile" + "-lie" * 6),
         ("one <of the> best", None),
         ("what <?!> now", None),
     ],
@@ -51,7 +61,7 @@ def test_a_phrase_has_whole_words_and_whole_pairs():
     ]
     fitted = 0
     for _ in range(300):
-        text = " ".join(rng.choices(bits, k=12)) + " "
+        text = " ".join(rng.choices(bits, k=12)) + " end "
         words = words_of(text)
         if result := Phrases(words).fit(*sorted(rng.sample(range(len(words) + 1), 2))):
             start, end = words.offsets[result[0], 0], words.offsets[result[1] - 1, 1]

@@ -115,6 +115,12 @@ def test_the_detector_joins_another_pipeline(nlp):
     doc = host(SAMPLE)
     assert findings(doc) == findings(nlp(SAMPLE))
     assert not doc.has_annotation("SENT_START")
+    assert host.evaluate([Example(host.make_doc(SAMPLE), doc)])["propaganda_flc_f"] == 1
+    strings = host.get_pipe("propaganda").nlp.vocab.strings
+    with host.memory_zone():
+        assert findings(host("These vile traitors met in Qwertz."))
+    assert "Qwertz" not in strings
+    assert findings(host(SAMPLE)) == findings(doc)
 
 
 def test_every_entry_point_resolves_and_is_cheap():
@@ -141,6 +147,7 @@ def test_spacy_evaluation_reports_the_official_measures(nlp):
     for task, predicted in (("si", found), ("flc", found), ("tc", named)):
         assert scores[f"propaganda_{task}_f"] == pytest.approx(TASKS[task](gold, predicted)["f1"])
         assert scores[f"propaganda_{task}_f"] > 0
+    assert scores["spans_propaganda_f"] == scores["propaganda_flc_f"]
     assert 0 < scores["propaganda_slc_f"] <= 1
     assert "Doubt" in scores["propaganda_flc_per_type"]
 

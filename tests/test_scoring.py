@@ -142,6 +142,7 @@ def test_a_file_as_people_save_it_scores_as_the_clean_one(score, saved):
         ("si", "Some prose.\n", "line 1: expected"),
         ("si", "x7\t0\t10\n", "No article id is in both"),
         ("tc", PREDICTED, "one prediction for each gold row"),
+        ("si", '{"id": 7, "status": "too_long", "spans": []}', "was not tagged"),
         ("si", '{"id": 7}', "line 1: not a result"),
     ],
 )

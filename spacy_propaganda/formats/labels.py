@@ -65,4 +65,6 @@ def _parse_results(text: str, name: str) -> Iterator[tuple[int, Fragment]]:
             ]
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"{name}, line {number}: not a result of `propaganda tag`.") from None
+        if record.get("status", "ok") != "ok":
+            raise ValueError(f"{name}, line {number}: this article was not tagged.")
         yield from ((number, fragment) for fragment in fragments)

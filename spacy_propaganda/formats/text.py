@@ -1,17 +1,23 @@
 """Bytes to text."""
 
-import charset_normalizer
+import codecs
+
+from bs4 import UnicodeDammit
+
+_ENCODINGS = ["utf-8", "windows-1252"]
+# UnicodeDammit takes an empty result for a failure.
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def decode(data: bytes, name: str) -> str:
-    """Decode in one of the encodings that English text comes in. A BOM is dropped."""
-    match = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        # Odd-looking text is still text, and what it says of its own charset is not to be obeyed.
-        threshold=100.0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
+    """Decode by the BOM, which is dropped, or as the first of our encodings that fits.
+
+    A statistical guess would not do: it reads "£5" in UTF-8 as "Â£5".
+    """
+    if data in _EMPTY:
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    expected = decoded.original_encoding in {*_ENCODINGS, "utf-16le", "utf-16be"}
+    if not expected or decoded.contains_replacement_characters:
         raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match)
+    return decoded.unicode_markup or ""

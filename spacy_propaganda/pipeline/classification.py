@@ -12,7 +12,7 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from ..scoring import Fragment, score_tc
-from ..spans import set_group, to_fragments
+from ..spans import gold_spans, set_group, to_fragments
 from .scorers import to_spacy
 from .tagger import Tagger
 from .tokenizer import with_spans
@@ -73,7 +73,7 @@ def score_classification(
     gold: list[Fragment] = []
     predicted: list[Fragment] = []
     for number, example in enumerate(examples):
-        fragments = to_fragments(str(number), example.reference.spans.get(judge.spans_key, []))
+        fragments = to_fragments(str(number), gold_spans(example.reference, judge.spans_key))
         spans = classify(nlp, example.reference.text, [(f.start, f.end) for f in fragments])
         gold += fragments
         predicted += to_fragments(str(number), spans)

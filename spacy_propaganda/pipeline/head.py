@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..layout import Words
-from ..spans import word_ranges
+from ..spans import gold_spans, word_ranges
 
 # A training window carries the fingerprint of its article in `user_data`, under this key.
 ARTICLE_KEY = "propaganda_article"
@@ -110,9 +110,9 @@ class Head(TrainablePipe):
 
     def _gold(self, reference: Doc, words: Words) -> NDArray[np.intp]:
         """Return (spans, 3): first word, past last word, label index."""
-        spans = list(reference.spans.get(self.spans_key, []))
+        spans = gold_spans(reference, self.spans_key)
         if unknown := {span.label_ for span in spans} - set(self.labels):
             raise ValueError(f"{self.name} was not initialized with the labels {sorted(unknown)}.")
         ranges = word_ranges(words, spans)
         labels = np.array([self.labels.index(span.label_) for span in spans], dtype=np.intp)
-        return np.column_stack([ranges, labels])[ranges[:, 0] < ranges[:, 1]]
+        return np.column_stack([ranges, labels])

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy_transformers import Transformer
 
 from ..layout import Words
-from ..spans import read_table, word_ranges
+from ..spans import gold_spans, read_table, word_ranges
 from ..stacking import fit_head, fit_logistic, fit_regression
 from .categorizer import Categorizer
 from .context import Context
@@ -35,7 +35,7 @@ def fit_stacker(
         )
 
     def gold(reference: Doc) -> list[Span]:
-        return [span for span in reference.spans.get(key, []) if span.label_ in labels]
+        return [span for span in gold_spans(reference, key) if span.label_ in labels]
 
     def gold_labels(articles: list[Doc]) -> np.ndarray:
         return np.array([labels.index(span.label_) for doc in articles for span in gold(doc)])

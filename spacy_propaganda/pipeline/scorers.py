@@ -24,9 +24,12 @@ def score_detection(examples: Iterable[Example], key: str) -> dict[str, Any]:
             d for d in (example.reference, example.predicted) if d.has_annotation("SENT_START")
         ]
         sentences += to_fragments(str(number), split[0].sents if split else [example.reference[:]])
+    flc = score_flc(gold, predicted)
     return {
         **to_spacy(score_si(gold, predicted), key, "si"),
-        **to_spacy(score_flc(gold, predicted), key, "flc"),
+        **to_spacy(flc, key, "flc"),
+        # The only names that `spacy evaluate --spans-key KEY` prints.
+        **to_spacy(flc, "spans", key),
         **to_spacy(score_slc(gold, predicted, sentences), key, "slc"),
     }
 

@@ -16,6 +16,8 @@ from ..layout import normalise
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # spaCy strips affixes one at a time, which is quadratic in the length of an unspaced run.
 _LONG_RUN = re.compile(r"(?<![^ ])[^ ]{100,}")
+# The rules would leave these inside a token, as in `cowards"—and`.
+_MARK = re.compile(r'["()\[\]—]|--+')
 _RUN_PART = re.compile(r"\w+|(\W)\1*")
 
 
@@ -47,8 +49,10 @@ class Tokenizer:
         yield from self._rule_bounds(clean, done, len(clean))
 
     def _rule_bounds(self, clean: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-        for token in self.rules(clean[start:end]):
-            yield start + token.idx, start + token.idx + len(token)
+        for token in self.rules(" ".join(_MARK.sub(r" \g<0> ", clean[start:end]).split())):
+            start += clean[start] == " "
+            yield start, start + len(token)
+            start += len(token)
 
     def to_bytes(self, **kwargs: Any) -> bytes:
         return self.rules.to_bytes(**kwargs)

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 from .. import __version__
+from ..pipeline.scorers import TASK_NAMES, to_spacy
+from ..spans import SPANS_KEY
 
 _SOURCES = ("setup.cfg", "pyproject.toml", "README.md", "LICENSE", "en_propaganda/__init__.py")
 _BUILD = "import sys, setuptools.build_meta as backend; backend.build_wheel(sys.argv[1])"
@@ -16,12 +18,17 @@ _BUILD = "import sys, setuptools.build_meta as backend; backend.build_wheel(sys.
 def ship(pipeline: Path, metrics: Path, package: Path) -> None:
     """Make `pipeline` the default model of the package in the folder `package`."""
     meta = json.loads((pipeline / "meta.json").read_text(encoding="utf-8"))
+    report = json.loads(metrics.read_text(encoding="utf-8"))
     meta.update(
         name="propaganda",
         version=__version__,
         description="Finds propaganda techniques in English news.",
         license="MIT",
-        performance=json.loads(metrics.read_text(encoding="utf-8")),
+        performance={
+            name: value
+            for task in TASK_NAMES
+            for name, value in to_spacy(report[task], SPANS_KEY, task).items()
+        },
     )
     target = package / "default"
     shutil.rmtree(target, ignore_errors=True)
