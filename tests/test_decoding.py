@@ -1,7 +1,7 @@
 import numpy as np
 from conftest import words_of
 
-from spacy_propaganda.decoding import INSIDE, LABELS, decode
+from spacy_propaganda.decoding import FIRST, INSIDE, LABELS, LAST, decode
 from spacy_propaganda.phrases import Phrases
 
 
@@ -14,6 +14,17 @@ def spans(text, *labels):
 
 def test_a_span_needs_a_peak_and_grows_around_it():
     assert spans("one two three four five six", [0.4, 0.1, 0.4, 0.7, 0.35, 0.2]) == [(2, 5, 0)]
+
+
+def test_an_edge_moves_to_a_likelier_one_nearby():
+    probabilities = np.zeros((8, LABELS + 1))
+    probabilities[3:7, [INSIDE, LABELS]] = 0.9
+    probabilities[[0, 2], FIRST] = 0.9, 0.5
+    probabilities[5, LAST] = 0.5
+    phrases = Phrases(words_of("zero one two three four five six seven"))
+    assert [found[:2] for found in decode(probabilities, phrases, threshold=0.6, grow=0.5)] == [
+        (2, 6)
+    ]
 
 
 def test_labels_may_nest_and_share_words():

@@ -89,7 +89,8 @@ def test_a_missing_component_is_an_error_and_not_a_silent_zero(nlp):
 
 def test_the_threshold_is_a_setting(nlp):
     eager = spacy.load("en_propaganda", config={"components.propaganda_tagger.threshold": 0.02})
-    assert len(findings(eager(SAMPLE))) > len(findings(nlp(SAMPLE)))
+    marked = [sum(b - a for a, b, _, _ in findings(one(SAMPLE))) for one in (eager, nlp)]
+    assert marked[0] > marked[1]
 
 
 def test_a_stored_pipeline_gives_the_same_findings(nlp, tmp_path):

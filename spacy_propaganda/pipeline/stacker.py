@@ -25,7 +25,7 @@ from .holdout import fit_stacker
     "propaganda_stacker",
     requires=["doc.spans", "span._.propaganda_logits", "span._.propaganda_features"],
     assigns=["doc.spans"],
-    default_config={"spans_key": SPANS_KEY, "proposal_weight": 1.5},
+    default_config={"spans_key": SPANS_KEY, "proposal_weight": 2.0},
     default_score_weights={f"{SPANS_KEY}_tc_f": 0.5},
 )
 def make_stacker(nlp: Language, name: str, spans_key: str, proposal_weight: float) -> "Stacker":
