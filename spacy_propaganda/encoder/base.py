@@ -1,5 +1,6 @@
 """The files of a base model, from a folder or from the Hugging Face cache."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ def fetch_base(name: str, revision: str | None) -> Path:
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
+    # The hub's progress bar shows only in a terminal or notebook.
+    print(f"Downloading the base model {name}. This happens once.", file=sys.stderr)
     try:
         paths = [hf_hub_download(name, file, revision=revision) for file in FILES]
     except LocalEntryNotFoundError as error:
