@@ -13,7 +13,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..layout import Words
+from ..layout import Words, normalise
 from ..spans import gold_spans, word_ranges
 
 # A training window carries the fingerprint of its article in `user_data`, under this key.
@@ -24,7 +24,7 @@ def fingerprint(doc: Doc) -> str:
     """Identify the article that a Doc is, or is a window of, whatever its layout."""
     if ARTICLE_KEY in doc.user_data:
         return doc.user_data[ARTICLE_KEY]
-    return hashlib.sha256(Words.of(doc).text.encode()).hexdigest()[:12]
+    return hashlib.sha256(normalise(doc.text)[0].encode()).hexdigest()[:12]
 
 
 class Head(TrainablePipe):

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -28,42 +27,25 @@ def configure_batcher(
     spans_key: str = SPANS_KEY,
 ) -> Callable[[Iterable[Example]], Iterable[list[Example]]]:
     """Batch `size` windows at a time, keeping a share `keep_empty` of those with no span."""
-    return partial(
-        batch_windows,
-        name=name,
-        revision=revision,
-        window=window,
-        size=size,
-        keep_empty=keep_empty,
-        spans_key=spans_key,
-    )
 
+    def batch_windows(articles: Iterable[Example]) -> list[list[Example]]:
+        cut = WindowCutter(fetch_base(name, revision), window)
+        windows = [
+            (length, example)
+            for article in articles
+            for length, example in _cut_article(article, cut, spans_key)
+            if example.reference.spans[spans_key] or random.random() < keep_empty
+        ]
+        random.shuffle(windows)
+        batches = [
+            [example for _, example in batch]
+            for pool in minibatch(windows, size * SORTED_BATCHES)
+            for batch in minibatch(sorted(pool, key=lambda pair: pair[0]), size)
+        ]
+        random.shuffle(batches)
+        return batches
 
-def batch_windows(
-    articles: Iterable[Example],
-    *,
-    name: str,
-    revision: str | None,
-    window: int,
-    size: int,
-    keep_empty: float,
-    spans_key: str,
-) -> list[list[Example]]:
-    cut = WindowCutter(fetch_base(name, revision), window)
-    windows = [
-        (length, example)
-        for article in articles
-        for length, example in _cut_article(article, cut, spans_key)
-        if example.reference.spans[spans_key] or random.random() < keep_empty
-    ]
-    random.shuffle(windows)
-    batches = [
-        [example for _, example in batch]
-        for pool in minibatch(windows, size * SORTED_BATCHES)
-        for batch in minibatch(sorted(pool, key=lambda pair: pair[0]), size)
-    ]
-    random.shuffle(batches)
-    return batches
+    return batch_windows
 
 
 def _cut_article(article: Example, cut: WindowCutter, key: str) -> Iterator[tuple[int, Example]]:
